@@ -68,7 +68,7 @@ func openReaders(ctx context.Context, path string) (*readers, error) {
 	}
 	db.SetMaxOpenConns(6)
 	db.SetMaxIdleConns(6)
-	db.SetConnMaxIdleTime(time.Minute)
+	db.SetConnMaxIdleTime(10 * time.Second)
 	r := &readers{db: db}
 	var ours bool
 	err = r.one(ctx, `SELECT count(*) FROM sqlite_schema WHERE name = ?`, args{schema.Table}, &ours)

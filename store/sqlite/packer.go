@@ -260,7 +260,7 @@ func (s *Store) trim(ctx context.Context) error {
 	return nil
 }
 
-// shrink gives free pages back to the file system.
+// shrink gives free pages back to the file system, and empties the writer's cache.
 func (s *Store) shrink(ctx context.Context) error {
 	var free int
 	if err := s.readers.one(ctx, `SELECT freelist_count FROM pragma_freelist_count`, nil, &free); err != nil {
@@ -271,7 +271,9 @@ func (s *Store) shrink(ctx context.Context) error {
 			return err
 		}
 	}
-	return nil
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	return s.writer.run(func() { s.writer.exec(`PRAGMA shrink_memory`) })
 }
 
 var vacuumStep = fmt.Sprintf(`PRAGMA incremental_vacuum(%d)`, stepPages)
