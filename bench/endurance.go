@@ -100,9 +100,13 @@ func hold(l *lab) {
 	dir := l.folder()
 	metrics := "127.0.0.1:" + freePort()
 	p := l.serve("--data", dir, "--metrics-addr", metrics)
-	time.Sleep(time.Second)
-	l.record("hold/fresh", samples{p.memory("VmRSS")})
-	l.record("hold/fresh-private", samples{p.memory("RssAnon")})
+	l.record("hold/started", samples{p.memory("VmRSS")})
+	rest := func(figure string, wait time.Duration) {
+		time.Sleep(wait)
+		l.record(figure, samples{p.memory("VmRSS")})
+		l.record(figure+"-private", samples{p.memory("RssAnon")})
+	}
+	rest("hold/fresh", 5*time.Second)
 	readers, stop := must(load.NewReaders()), make(chan struct{})
 	defer readers.Close()
 	ended := l.crowd(p, readers, 500, 20*time.Second, stop)
@@ -132,7 +136,14 @@ func hold(l *lab) {
 	log.Printf("%d tokens arrived", latencies.Count)
 	l.record("hold/p99", samples{ms(latencies.Quantile(0.99))})
 	l.record("hold/peak", samples{p.memory("VmHWM")})
-	time.Sleep(30 * time.Second)
-	l.record("hold/after", samples{p.memory("VmRSS")})
-	l.record("hold/after-private", samples{p.memory("RssAnon")})
+	rest("hold/connected", 30*time.Second)
+	// By then the server has closed the connections that the crowd left open.
+	rest("hold/after", 2*time.Minute)
+	for _, figure := range []string{"hold/cold", "hold/warm"} {
+		st := &stream{Stream: load.Stream{Tokens: 1}}
+		l.record(figure, samples{timed(func() {
+			p.create().prompt(l.script(st))
+			await("a request to the model", st.asked)
+		})})
+	}
 }

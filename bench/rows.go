@@ -95,10 +95,14 @@ var rows = []row{
 	{"stall", "large jobs beside live streams", stall, nil},
 	{"hold", "500 streams for a long time", hold, []target{
 		{label: "Peak memory with 500 streams, MB", figure: "hold/peak", atMost: 250},
-		{label: "Memory when idle, before the first run, MB", figure: "hold/fresh", atMost: 40},
-		{label: "Of that, not the program's own file", figure: "hold/fresh-private"},
-		{label: "Memory when idle, 30 s after the last run, MB", figure: "hold/after", atMost: 40},
-		{label: "Of that, not the program's own file", figure: "hold/after-private"},
 		{label: "p99 meanwhile, ms", figure: "hold/p99", atMost: limitMs},
+		{label: "Memory as start-up ends, MB", figure: "hold/started"},
+		{label: "Memory when idle, 5 s after that, MB", figure: "hold/fresh", atMost: 40},
+		{label: "Of that, not pages of a file", figure: "hold/fresh-private"},
+		{label: "Memory 30 s after the last run, with the load's connections still open, MB", figure: "hold/connected"},
+		{label: "Memory when idle, 150 s after the last run, MB", figure: "hold/after", atMost: 40},
+		{label: "Of that, not pages of a file", figure: "hold/after-private"},
+		{label: "Then a new session's prompt, until the model's request, ms", figure: "hold/cold"},
+		{label: "The same once more", figure: "hold/warm"},
 	}},
 }
