@@ -42,7 +42,7 @@ func digest(key string) []byte {
 	return sum[:]
 }
 
-// commitArgs lays appends out as the arguments of seqline_commit.
+// commitArgs lays appends out as the arguments of seqline_commit, with the lines last.
 func commitArgs(node, batch int64, appends []store.Append) (args, error) {
 	n := len(appends)
 	ids, epochs, firsts, counts := make([]string, n), make([]int64, n), make([]int64, n), make([]int32, n)
@@ -67,7 +67,7 @@ func commitArgs(node, batch int64, appends []store.Append) (args, error) {
 		}
 	}
 	encoded, err := json.Marshal(extras)
-	return args{node, batch, ids, epochs, firsts, counts, lines, snapshotSeqs, settles, encoded}, err
+	return args{node, batch, ids, epochs, firsts, counts, snapshotSeqs, settles, encoded, lines}, err
 }
 
 // Commit implements [store.Log]. It waits up to 15 seconds for a database that has gone away.
@@ -79,7 +79,7 @@ func (s *Store) Commit(ctx context.Context, appends []store.Append) (rejected []
 	}
 	var places []int
 	err = s.do(ctx, s.urgent, repeatable, func(ctx context.Context, conn *pgx.Conn) error {
-		return conn.QueryRow(ctx, `SELECT seqline_commit($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`, values...).Scan(&places)
+		return queryHot(ctx, conn, `SELECT seqline_commit($1, $2, $3, $4, $5, $6, $10, $7, $8, $9)`, values, args{&places}, func() error { return nil })
 	})
 	if err != nil {
 		return nil, fmt.Errorf("save events: %w", err)

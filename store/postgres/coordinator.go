@@ -2,7 +2,6 @@ package postgres
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -45,22 +44,6 @@ func (s *Store) Claim(ctx context.Context, id string) (claim store.Claim, err er
 		return store.Claim{}, err
 	}
 	return claim, nil
-}
-
-// Release implements [store.Coordinator].
-func (s *Store) Release(ctx context.Context, id string, epoch int64) error {
-	var due bool
-	// It is synced: a release that a crash undid would leave the session with a live node that has forgotten it.
-	err := s.one(ctx, repeatable, `UPDATE seqline_heads h SET node = NULL WHERE id = $1 AND epoch = $2
-		RETURNING (SELECT runnable FROM seqline_sessions WHERE key = h.session) OR EXISTS (SELECT FROM seqline_inbox WHERE session = h.session)`,
-		args{id, epoch}, &due)
-	if errors.Is(err, store.ErrNotFound) {
-		return nil
-	}
-	if due {
-		s.outbox.add(store.Notice{Posted: []string{id}})
-	}
-	return err
 }
 
 // Due implements [store.Coordinator].

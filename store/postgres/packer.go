@@ -10,7 +10,7 @@ import (
 )
 
 // selectRipe hops through the journal's index from one session's oldest row to the next's.
-// A node packs its own sessions and those that nobody holds.
+// A node packs its own sessions and those that nobody holds, in an order of its own, or all nodes would pack the same at once.
 const selectRipe = `WITH RECURSIVE oldest AS (
 		(SELECT session, first, written FROM seqline_journal ORDER BY session, last LIMIT 1)
 		UNION ALL SELECT j.* FROM oldest o,
@@ -18,7 +18,8 @@ const selectRipe = `WITH RECURSIVE oldest AS (
 	)
 	SELECT o.session FROM oldest o,
 		LATERAL (SELECT runnable, head, node FROM seqline_sessions JOIN seqline_heads USING (id) WHERE key = o.session LIMIT 1) h
-	WHERE ($2 OR NOT h.runnable OR h.head - o.first >= 3000 OR o.written < now() - interval '30 seconds') AND ` + notHeldElsewhere
+	WHERE ($2 OR NOT h.runnable OR h.head - o.first >= 3000 OR o.written < now() - interval '30 seconds') AND ` + notHeldElsewhere + `
+	ORDER BY random()`
 
 // pack moves journal rows into segments: all of them, or those of sessions that are at rest or have gathered enough.
 func (s *Store) pack(ctx context.Context, everything bool) error {

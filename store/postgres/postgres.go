@@ -39,6 +39,7 @@ type Store struct {
 	batch        atomic.Int64
 	channel      string
 	outbox       outbox
+	releases     releases
 
 	// open ends when the store is closed.
 	open       context.Context

@@ -5,6 +5,9 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
 	"github.com/seqline/seqline/store"
 	"github.com/seqline/seqline/store/internal/segment"
 )
@@ -81,7 +84,7 @@ const selectTails = `SELECT p.place, h.head, h.snapshot_seq,
 			WHERE session = h.session AND last > p.after HAVING max(length(lines)) <= 8192), '') || h.recent
 		WHEN h.head > p.after THEN h.recent END,
 		CASE WHEN h.snapshot_seq > p.snapshot_seq THEN (SELECT snapshot FROM seqline_sessions WHERE key = h.session) END
-	FROM unnest($1::text[], $2::bigint[], $3::bigint[]) WITH ORDINALITY p (id, after, snapshot_seq, place),
+	FROM unnest($1::bigint[], $2::bigint[], $3::text[]) WITH ORDINALITY p (after, snapshot_seq, id, place),
 		LATERAL (SELECT * FROM seqline_heads WHERE id = p.id LIMIT 1) h`
 
 // Tails implements [store.Log], in one query.
@@ -91,23 +94,30 @@ func (s *Store) Tails(ctx context.Context, positions []store.Position) ([]store.
 	for i, p := range positions {
 		ids[i], afters[i], snapshotSeqs[i], tails[i].Missing = p.Session, p.After, p.SnapshotSeq, true
 	}
-	type row struct {
-		store.Tail
+	var (
+		tail  store.Tail
 		place int64
-	}
-	rows, err := all(ctx, s, repeatable, selectTails, args{ids, afters, snapshotSeqs},
-		func(r *row) args { return args{&r.place, &r.Head, &r.SnapshotSeq, &r.Span.Lines, &r.Snapshot} })
+		// lines is only valid until the next row.
+		lines pgtype.DriverBytes
+	)
+	err := s.do(ctx, s.pool, repeatable, func(ctx context.Context, conn *pgx.Conn) error {
+		return queryHot(ctx, conn, selectTails, args{afters, snapshotSeqs, ids}, args{&place, &tail.Head, &tail.SnapshotSeq, &lines, &tail.Snapshot}, func() error {
+			tail.Span = unseen(lines, afters[place-1], tail.Head)
+			tails[place-1] = tail
+			return nil
+		})
+	})
 	if err != nil {
 		return nil, err
 	}
-	for _, r := range rows {
-		// Without the lines that the caller has seen, the span joins up with the one before.
-		lines, start := r.Span.Lines, len(r.Span.Lines)
-		for r.Span.First = r.Head + 1; start > 0 && r.Span.First > afters[r.place-1]+1; r.Span.First-- {
-			start = bytes.LastIndexByte(lines[:start-1], '\n') + 1
-		}
-		r.Span.Count, r.Span.Lines = int(r.Head+1-r.Span.First), lines[start:]
-		tails[r.place-1] = r.Tail
-	}
 	return tails, nil
+}
+
+// unseen copies, from lines that end at head, those that follow after. So the span joins up with the caller's last.
+func unseen(lines []byte, after, head int64) store.Span {
+	first, start := head+1, len(lines)
+	for ; start > 0 && first > after+1; first-- {
+		start = bytes.LastIndexByte(lines[:start-1], '\n') + 1
+	}
+	return store.Span{First: first, Count: int(head + 1 - first), Lines: bytes.Clone(lines[start:])}
 }
