@@ -20,6 +20,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/seqline/seqline/bench/internal/load"
 	"github.com/seqline/seqline/internal/pgtest"
 )
@@ -63,8 +65,19 @@ func (l *lab) folder() string {
 func (l *lab) database() string {
 	if l.postgres == nil {
 		l.postgres = must(pgtest.Start())
+		fillWAL(l.database())
 	}
 	return must(l.postgres.CreateDatabase(context.Background()))
+}
+
+// fillWAL gives a new PostgreSQL the gigabyte of WAL files that a busy one reuses. Until it has them,
+// a commit stops for tens of milliseconds after every 16 MB, to create the next.
+func fillWAL(url string) {
+	ctx := context.Background()
+	conn := must(pgx.Connect(ctx, url))
+	defer conn.Close(ctx)
+	must(conn.Exec(ctx, `SELECT pg_logical_emit_message(false, '', ''), pg_switch_wal() FROM generate_series(1, 64)`))
+	must(conn.Exec(ctx, `CHECKPOINT`))
 }
 
 var built = map[string]bool{}

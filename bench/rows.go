@@ -57,8 +57,8 @@ var rows = []row{
 		{figure: "client/1000/seqline", other: "client/10/seqline", whose: "at 10", atMost: 1.25},
 		{label: "At 10 messages, publishing after every delta", figure: "client/10/every-read", other: "client/10/ai-sdk", whose: "AI SDK"},
 	}},
-	{"8", "two nodes on PostgreSQL", climbing(twoNodes), []target{
-		{label: "Streams on PostgreSQL, read from another node", figure: "streams/postgres", other: "streams/seqline", whose: "SQLite", atLeast: 0.5},
+	{"8", "two nodes on PostgreSQL", climbingInTurns(oneNode, twoNodes), []target{
+		{label: "Streams on PostgreSQL, read from another node", figure: "streams/postgres", other: "streams/sqlite", whose: "SQLite", atLeast: 0.5},
 	}},
 	{"9", "a long session", longSession, []target{
 		{label: "First page at 1,000,000 events, ms", figure: "page/1000000", other: "page/1000", whose: "at 1,000", atMost: 1.5},

@@ -41,15 +41,17 @@ type contender struct {
 }
 
 var (
-	wholeJob = contender{"seqline", "Seqline", 750, func(l *lab) server {
+	wholeJob = contender{"seqline", "Seqline", 1000, func(l *lab) server {
 		p := l.serve()
 		return l.withModel(p, p)
 	}}
-	slowDisk = contender{"slow-sync", "Seqline, 5 ms more a sync", 750, func(l *lab) server {
+	slowDisk = contender{"slow-sync", "Seqline, 5 ms more a sync", 1000, func(l *lab) server {
 		p := l.start(nil, l.program("bench/embedded"), "-data", l.folder(), "-base-url", l.model.URL, "-sync-delay", "5ms")
 		return l.withModel(p, p)
 	}}
-	twoNodes = contender{"postgres", "Seqline, two nodes on PostgreSQL", 300, func(l *lab) server {
+	// oneNode is wholeJob once more, measured in turns with twoNodes.
+	oneNode  = contender{"sqlite", wholeJob.title, 1100, wholeJob.start}
+	twoNodes = contender{"postgres", "Seqline, two nodes on PostgreSQL", 600, func(l *lab) server {
 		db := l.database()
 		return l.withModel(l.serve("--db", db), l.serve("--db", db))
 	}}
