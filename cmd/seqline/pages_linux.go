@@ -1,9 +1,12 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -13,40 +16,75 @@ import (
 // from the disk again, so a server that is small already keeps them.
 func releaseProgram() error {
 	const smallKiB = 35 << 10
-	all, err := readMappings()
-	if err != nil {
+	program, restKiB, err := findMappings("/proc/self/exe")
+	if err != nil || program.residentKiB()+restKiB < smallKiB {
 		return err
 	}
-	resident := 0
-	for _, m := range all {
-		resident += m.residentKiB
+	if restKiB < smallKiB/2 {
+		return program.release()
 	}
-	if resident < smallKiB {
-		return nil
+	// A busy spell has left little room. So the pages that idling needs, for a collection and a round of
+	// timers, are read without their neighbours. That would be slow for requests, and lasts only a moment.
+	if err := program.advise(unix.MADV_RANDOM); err != nil {
+		return err
 	}
-	return releaseFile("/proc/self/exe", all)
+	err = program.release()
+	runtime.GC()
+	time.Sleep(2 * time.Second)
+	return errors.Join(err, program.advise(unix.MADV_NORMAL))
 }
 
-// releaseFile unmaps the pages of the file behind a link in /proc, and drops from the system's cache
-// those that no other process has mapped. MADV_PAGEOUT would do both, but only for the file's owner.
-func releaseFile(link string, all []mapping) error {
+// mappedFile is the pristine mappings of the file behind a link in /proc.
+type mappedFile struct {
+	link     string
+	mappings []mapping
+}
+
+// findMappings also returns how much is resident in all others.
+func findMappings(link string) (file mappedFile, restKiB int, err error) {
 	path, err := os.Readlink(link)
 	if err != nil {
-		return err
+		return file, 0, err
 	}
+	all, err := readMappings()
+	file.link = link
 	for _, m := range all {
-		if m.path != path || !m.pristine {
-			continue
+		if m.path == path && m.pristine {
+			file.mappings = append(file.mappings, m)
+		} else {
+			restKiB += m.residentKiB
 		}
-		if _, _, errno := unix.Syscall(unix.SYS_MADVISE, m.start, m.end-m.start, unix.MADV_DONTNEED); errno != 0 {
+	}
+	return file, restKiB, err
+}
+
+func (f mappedFile) residentKiB() (total int) {
+	for _, m := range f.mappings {
+		total += m.residentKiB
+	}
+	return total
+}
+
+func (f mappedFile) advise(advice uintptr) error {
+	for _, m := range f.mappings {
+		if _, _, errno := unix.Syscall(unix.SYS_MADVISE, m.start, m.end-m.start, advice); errno != 0 {
 			return os.NewSyscallError("madvise", errno)
 		}
 	}
-	file, err := os.Open(link)
+	return nil
+}
+
+// release unmaps the pages, and drops from the system's cache those that no other process
+// has mapped. MADV_PAGEOUT would do both, but only for the file's owner.
+func (f mappedFile) release() error {
+	file, err := os.Open(f.link)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
+	if err := f.advise(unix.MADV_DONTNEED); err != nil {
+		return err
+	}
 	return os.NewSyscallError("fadvise", unix.Fadvise(int(file.Fd()), 0, 0, unix.FADV_DONTNEED))
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -60,14 +61,12 @@ func TestReleasingAFileLosesNothingThatWasChangedInMemory(t *testing.T) {
 	data, relocated := load(program, unix.PROT_READ|unix.PROT_WRITE), load(program, unix.PROT_READ|unix.PROT_WRITE)
 	data[0], relocated[0] = 'b', 'c'
 	// An upgrade replaces the file under a running server.
-	for _, err := range []error{
-		unix.Mprotect(relocated, unix.PROT_READ),
-		os.Rename(open("upgrade").Name(), program.Name()),
-		releaseFile(fmt.Sprint("/proc/self/fd/", program.Fd()), must(readMappings())),
-	} {
-		if err != nil {
-			t.Fatal(err)
-		}
+	if err := errors.Join(unix.Mprotect(relocated, unix.PROT_READ), os.Rename(open("upgrade").Name(), program.Name())); err != nil {
+		t.Fatal(err)
+	}
+	mapped, _, err := findMappings(fmt.Sprint("/proc/self/fd/", program.Fd()))
+	if err := errors.Join(err, mapped.release()); err != nil {
+		t.Fatal(err)
 	}
 	if resident(code) || !resident(library) {
 		t.Errorf("resident: the code %v, another file %v", resident(code), resident(library))
