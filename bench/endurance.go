@@ -137,7 +137,7 @@ func hold(l *lab) {
 	l.record("hold/p99", samples{ms(latencies.Quantile(0.99))})
 	l.record("hold/peak", samples{p.memory("VmHWM")})
 	rest("hold/connected", 30*time.Second)
-	// By then the server has closed the connections that the crowd left open.
+	// By then the server has closed any connections that the crowd left open.
 	rest("hold/after", 2*time.Minute)
 	for _, figure := range []string{"hold/cold", "hold/warm"} {
 		st := &stream{Stream: load.Stream{Tokens: 1}}

@@ -99,7 +99,7 @@ var rows = []row{
 		{label: "Memory as start-up ends, MB", figure: "hold/started"},
 		{label: "Memory when idle, 5 s after that, MB", figure: "hold/fresh", atMost: 40},
 		{label: "Of that, not pages of a file", figure: "hold/fresh-private"},
-		{label: "Memory 30 s after the last run, with the load's connections still open, MB", figure: "hold/connected"},
+		{label: "Memory when idle, 30 s after the last run, MB", figure: "hold/connected", atMost: 40},
 		{label: "Memory when idle, 150 s after the last run, MB", figure: "hold/after", atMost: 40},
 		{label: "Of that, not pages of a file", figure: "hold/after-private"},
 		{label: "Then a new session's prompt, until the model's request, ms", figure: "hold/cold"},
